@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from condind.testing.samples import Column
+from condind.frames.samples import Column
 from condind.testing.smoothing import Regression, Untestable, Variable, require_room
 
 

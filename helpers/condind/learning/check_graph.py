@@ -9,9 +9,9 @@ from ..core.arguments import require_type
 from ..core.names import Name
 from ..core.statement import Statement
 from ..frames.columns import rows_used
+from ..frames.samples import refuse_table_of_counts
 from ..graphs.dag import DAG
 from ..testing.independence_test import independence_test
-from ..testing.samples import refuse_table_of_counts
 from ..testing.significance import format_pvalue, require_level
 from .testers import Test, prepare
 

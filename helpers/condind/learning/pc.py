@@ -17,6 +17,7 @@ from ..core.statement import Statement
 from ..core.verdict import Model
 from ..frames.columns import column_names, numeric_columns, require_rows, rows_used
 from ..frames.correlation import moments, require_full_rank
+from ..frames.samples import Sample, refuse_table_of_counts
 from ..graphs.containers import ReadOnly
 from ..graphs.dag import CPDAG
 from ..graphs.graph import edge_order, sorted_pair
@@ -24,7 +25,6 @@ from ..graphs.orientation import apply_meek_rules, extend_to_dag
 from ..graphs.text import Edge
 from ..testing.fisher_z import fisher_z, partial_correlation, z_test
 from ..testing.independence_test import independence_test
-from ..testing.samples import Sample, refuse_table_of_counts
 from ..testing.significance import require_level
 from .skeleton import Judge, Question, find_skeleton
 from .testers import Test, Tester, prepare

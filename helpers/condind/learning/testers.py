@@ -12,11 +12,11 @@ from ..core.names import Name, name_order
 from ..core.progress import progress
 from ..core.statement import Statement
 from ..frames.columns import find_columns
+from ..frames.samples import Sample, read_sample
 from ..testing.fisher_z import fisher_z
 from ..testing.g_squared import DRAWS, g_squared, g_test, read_categories
 from ..testing.gcm import CovarianceTests, gcm
 from ..testing.independence_test import SuitableTests, independence_test
-from ..testing.samples import Sample, read_sample
 from ..testing.significance import Significance
 
 Test: TypeAlias = Callable[..., Any]

@@ -10,7 +10,7 @@ from ..core.names import Name, Names, name_order, quoted
 from ..core.statement import Statement
 from ..frames.columns import as_numbers, find_columns, numeric_columns, require_rows
 from ..frames.correlation import COLLINEAR, moments, orthonormal, standardised
-from .samples import read_sample
+from ..frames.samples import read_sample
 from .significance import Significance
 
 # Correlations lose too many digits once the others leave less than this share of a variance.

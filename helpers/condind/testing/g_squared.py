@@ -11,8 +11,8 @@ from ..core.arguments import require_whole
 from ..core.names import Name, Names, name_order
 from ..core.statement import Statement
 from ..frames.columns import category_columns, find_columns, is_factor
+from ..frames.samples import refuse_table_of_counts
 from .monte_carlo import monte_carlo_pvalue
-from .samples import refuse_table_of_counts
 from .significance import Significance, untested
 
 Seed: TypeAlias = np.random.Generator | int | None

@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from ..core.names import Name, Names, name_order
 from ..core.progress import progress
 from ..core.statement import Statement
-from .samples import Sample, read_sample, refuse_table_of_counts
+from ..frames.samples import Sample, read_sample, refuse_table_of_counts
 from .significance import Significance, untested
 from .smoothing import Regression, Untestable, Variable, require_room, times
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ..core.names import Name, Names
 from ..core.statement import Statement
+from ..frames.samples import Sample, read_sample, refuse_table_of_counts
 from .g_squared import DRAWS, Seed, g_test
 from .gcm import CovarianceTests
-from .samples import Sample, read_sample, refuse_table_of_counts
 from .significance import Significance
 
 

@@ -13,7 +13,7 @@ from scipy.interpolate import BSpline
 from scipy.special import ndtr, ndtri
 
 from ..frames.correlation import COLLINEAR, orthonormal, standardised
-from .samples import Column
+from ..frames.samples import Column
 
 MOST_TERMS = 1000
 MOST_NUMBERS = 250_000_000  # terms × rows

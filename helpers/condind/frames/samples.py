@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.names import Name, quoted
-from ..frames.columns import (
+from .columns import (
     as_categories,
     as_numbers,
     category_columns,
