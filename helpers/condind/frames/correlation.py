@@ -12,7 +12,7 @@ from ..core.names import Name, quoted
 COLLINEAR = 1e-11
 # A spread this small beside the mean is rounding error, as between 0.1 + 0.2 and 0.3.
 ROUNDING = 4 * np.finfo(float).eps
-BLOCK_ROWS = 8192
+BLOCK_ROWS = 16_384
 LARGEST_SQUARABLE = 144  # as a power of ten
 
 
@@ -28,16 +28,26 @@ class Moments(NamedTuple):
 
 
 def moments(values: np.ndarray) -> Moments:
-    """Centre the columns of an n × p matrix, average their products and divide by their spreads."""
+    """Find the covariances of an n × p matrix's columns, and divide by the columns' spreads."""
     with np.errstate(all="ignore"):
-        mean = values.sum(axis=0) / len(values)
-        cov, unit = _mean_products(values, mean), np.ones(1)
-    sd = np.sqrt(cov.diagonal())
-    if not all(map(_is_ordinary, mean.tolist(), sd.tolist())):
-        cov, unit = _mean_products(_centre(values), np.zeros(1)), _magnitude(values)[0]
+        mean, cov = mean_and_covariance(values)
+    sd = scale = np.sqrt(cov.diagonal())
+    if not all(map(_is_ordinary, mean.tolist(), sd.tolist())):  # start again in safer units
+        _, cov = mean_and_covariance(_centre(values))
         sd = np.sqrt(cov.diagonal())
-    scale = sd + (sd == 0)
-    return Moments(mean, sd * unit, cov / scale / scale[:, None])
+        sd, scale = sd * _magnitude(values)[0], np.where(sd > 0, sd, 1)
+    return Moments(mean, sd, cov / scale / scale[:, None])
+
+
+def mean_and_covariance(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Centre the columns and average their products. Axes before the last two hold a batch."""
+    n, p = values.shape[-2:]
+    mean, products = np.einsum("...ij->...j", values) / n, np.zeros((p, p))
+    for start in range(0, n, BLOCK_ROWS):  # blocks spare a copy of the whole
+        X = (values[..., start : start + BLOCK_ROWS, :] - mean[..., None, :]).mT
+        # These are equal. For one table of a few columns, separate dot products are the quicker.
+        products = products + (np.vecdot(X[:, None], X) if p <= 6 and X.ndim == 2 else X @ X.mT)
+    return mean, products / n
 
 
 def standardised(values: np.ndarray) -> np.ndarray:
@@ -76,17 +86,6 @@ def require_full_rank(correlation: np.ndarray, names: Sequence[Name]) -> None:
             f"columns {quoted(compress(names, involved))} are collinear: "
             "one is a linear function of the rest, so drop it"
         )
-
-
-def _mean_products(values: np.ndarray, origin: np.ndarray) -> np.ndarray:
-    """The mean of (row − origin)(row − origin)ᵀ."""
-    p = values.shape[1]
-    total = np.zeros((p, p))
-    for start in range(0, len(values), BLOCK_ROWS):  # blocks spare a copy of the whole
-        block = (values[start : start + BLOCK_ROWS] - origin).T
-        # These are equal. For a few columns, separate dot products are the quicker.
-        total += np.vecdot(block[:, None], block) if p <= 6 else block @ block.T
-    return total / len(values)
 
 
 def _is_ordinary(mean: float, sd: float) -> bool:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.names import Name
-from ..frames.correlation import ROUNDING, require_full_rank, require_squarable
+from ..frames.correlation import ROUNDING, mean_and_covariance, require_full_rank, require_squarable
 
 DEFAULT_SLICES = 10
 FEWEST_ROWS = 20
-BLOCK_ROWS = 4096
 
 
 class SliceMoments(NamedTuple):
@@ -66,13 +65,7 @@ def slice_rows(y: np.ndarray, slices: int | None, predictors: int) -> list[np.nd
             cuts = _even_cuts(steps, n, count)
             if np.diff(cuts, prepend=0, append=n).min() >= max(FEWEST_ROWS, 2 * predictors):
                 break
-    # NumPy sorts small integers in linear time, and rows left in order are quick to gather.
-    small = np.min_scalar_type(len(cuts))
-    if len(cuts) < 20:  # A few comparisons are quicker than a search.
-        labels = (y >= ordered[cuts, None]).sum(axis=0, dtype=small)
-    else:
-        labels = np.searchsorted(ordered[cuts], y, side="right").astype(small)
-    return np.split(np.argsort(labels, kind="stable"), cuts)
+    return [np.sort(rows) for rows in np.split(np.argsort(y), cuts)]
 
 
 def slice_moments(
@@ -81,17 +74,13 @@ def slice_moments(
     """The moments of X − origin in each slice. A stack of slicings gives a stack of moments."""
     sizes = np.array([rows.shape[-1] for rows in slices])
     means, covs = [], []
-    for rows, size in zip(slices, sizes, strict=True):
-        sums, products = np.zeros(1), np.zeros(1)
-        for start in range(0, size, BLOCK_ROWS):  # blocks spare a copy of the slice
-            some = rows[..., start : start + BLOCK_ROWS]
-            # take is quicker, but would first copy an X that is stored column by column.
-            block = X.take(some, axis=0) if X.flags.c_contiguous else X[some]
-            block -= origin
-            sums = sums + np.ones(block.shape[-2]) @ block
-            products = products + block.mT @ block
-        means.append(mean := sums / size)
-        covs.append(products / size - mean[..., :, None] * mean[..., None, :])
+    for rows in slices:
+        # take is quicker, but would first copy an X that is stored column by column.
+        part = X.take(rows, axis=0) if X.flags.c_contiguous else X[rows]
+        part -= origin
+        mean, cov = mean_and_covariance(part)
+        means.append(mean)
+        covs.append(cov)
     return SliceMoments(int(sizes.sum()), sizes / sizes.sum(), np.array(means), np.array(covs))
 
 
