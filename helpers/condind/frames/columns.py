@@ -7,7 +7,7 @@ Text, booleans and categoricals are labels. Text is never turned into numbers.
 import re
 from collections.abc import Sequence
 from datetime import date, time, timedelta
-from math import isfinite
+from math import isfinite, isnan
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -66,8 +66,8 @@ def is_factor(series: pd.Series) -> bool:
 
 def as_numbers(series: pd.Series) -> np.ndarray:
     """One column as numbers, with NaN in the gaps and booleans as 0 and 1. Do not write to it."""
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
-        return series.values
+    if isinstance(values := series.values, np.ndarray) and values.dtype.kind in "biuf":
+        return values
     if is_factor(series) and series.notna().any():
         if isinstance(series.dtype, pd.CategoricalDtype):
             raise ValueError(
@@ -117,6 +117,14 @@ def as_categories(series: pd.Series, counted: bool = False) -> tuple[np.ndarray,
                 "read it with dtype='category'"
             )
     return codes, tuple(map(int, distinct))
+
+
+def numbered(series: pd.Series, counted: bool = False) -> tuple[np.ndarray, tuple[Any, ...] | None]:
+    """Any column as numbers, with NaN in the gaps, and the labels that they stand for, if any."""
+    if not is_factor(series):
+        return as_numbers(series), None
+    codes, labels = as_categories(series, counted)
+    return np.where(codes < 0, np.nan, codes), labels
 
 
 def numeric_columns(data: pd.DataFrame, names: Sequence[Name]) -> NumericColumns:
@@ -252,8 +260,8 @@ def _require_table(data: Any) -> None:
     if len(data) == 0:
         raise ValueError("the data have no rows")
     # When rows end in a comma and the header does not, pandas shifts every name one place.
-    numbered = data.index.dtype.kind == "i" and data.index.is_unique
-    suspect = not numbered and data.index.name is None and data.shape[1] > 1
+    has_row_numbers = data.index.dtype.kind == "i" and data.index.is_unique
+    suspect = not has_row_numbers and data.index.name is None and data.shape[1] > 1
     if suspect and not _is_unnamed(data.columns[-1]) and data.iloc[:, -1].isna().all():
         raise ValueError(
             f"the last column, {data.columns[-1]!r}, is empty; if the rows end in a comma, "
@@ -329,7 +337,7 @@ def _is_total(columns: list[np.ndarray], row: int) -> bool:
     matched = False
     for column in columns:
         total, above = column[row], column[:row]
-        if np.isnan(summed := above.sum()):
+        if isnan(summed := above.sum()):
             above = above[~np.isnan(above)]
             summed = above.sum()
         # Among few values, or values that cancel, one can be the sum of the rest by chance.

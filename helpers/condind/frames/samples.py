@@ -1,24 +1,16 @@
 """Columns of any kind, read once, so that many tests can share them and see the same rows."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..core.names import Name, quoted
-from .columns import (
-    as_categories,
-    as_numbers,
-    category_columns,
-    find_columns,
-    find_labels,
-    is_factor,
-    usable_rows,
-)
+from .columns import as_numbers, category_columns, find_columns, find_labels, numbered, usable_rows
 
 FEW = 5  # numbers that take no more values than this can be treated as categories
 COUNT_NAMES = {"count", "counts", "freq", "frequency", "n"}
@@ -61,6 +53,7 @@ class Sample(NamedTuple):
     n: int
     dropped: int
     kept: np.ndarray | slice  # picks the complete rows: data.iloc[kept]
+    labels: dict[Name, tuple[Any, ...]]  # of each factor, some of which may never occur
 
     def cases(self, name: Name) -> Column:
         """A column with one row for each observation."""
@@ -70,24 +63,33 @@ class Sample(NamedTuple):
         return Column(np.repeat(column.values, self.counts), column.is_factor)
 
 
-def read_sample(data: pd.DataFrame, names: Sequence[Name], count: Name | None = None) -> Sample:
-    """Read the named columns, leaving out the rows in which any of them is missing."""
-    found = find_columns(data, names)
-    factors = [is_factor(series) for series in found]
-    values = np.empty((len(names), len(data)))
-    for row, series, factor in zip(values, found, factors, strict=True):
-        row[:] = as_categories(series, count is not None)[0] if factor else as_numbers(series)
-        row[factor & (row < 0)] = np.nan
+def read_sample(
+    data: pd.DataFrame,
+    names: Sequence[Name],
+    count: Name | None = None,
+    numeric: Container[Name] = (),
+) -> Sample:
+    """Read the rows that have all the named columns. Those in ``numeric`` may not be labels."""
+    values, labels, numbers = np.empty((len(names), len(data))), {}, []
+    for row, name, series in zip(values, names, find_columns(data, names), strict=True):
+        row[:], found = (
+            (as_numbers(series), None) if name in numeric else numbered(series, count is not None)
+        )
+        if found is None:
+            numbers.append(series.name)
+        else:
+            labels[name] = found
     kept = usable_rows(names, values.T)
     values = values[:, kept]
     counts, n, dropped = None, values.shape[1], len(data) - values.shape[1]
     if count is not None:
-        numbers = {s.name: "category" for s, f in zip(found, factors, strict=True) if not f}
-        *_, counts, n, dropped = category_columns(data.astype(numbers), names, count)
+        cells = data.astype(dict.fromkeys(numbers, "category"))
+        *_, counts, n, dropped = category_columns(cells, names, count)
         assert counts is not None
         values, counts = values[:, counts > 0], counts[counts > 0]
-    columns = map(Column, np.ascontiguousarray(values), factors)
-    return Sample(dict(zip(names, columns, strict=True)), counts, n, dropped, kept)
+    rows = zip(names, np.ascontiguousarray(values), strict=True)
+    columns = {name: Column(row, name in labels) for name, row in rows}
+    return Sample(columns, counts, n, dropped, kept, labels)
 
 
 def refuse_table_of_counts(data: pd.DataFrame, named: Sequence[Name] = ()) -> None:

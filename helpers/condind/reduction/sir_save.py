@@ -170,11 +170,8 @@ def _reduce(method: str, X: Any, y: Any, count: int | None) -> Reduction:
         require_whole(count, "slices", 2)
     frame, y = _as_frame(X), _as_response(y, X)
     names = columns.column_names(frame)
-    if columns.is_factor(y):
-        codes, levels = columns.as_categories(y)
-        response, count = np.where(codes < 0, np.nan, codes), len(levels)
-    else:
-        response = columns.as_numbers(y)
+    response, labels = columns.numbered(y)
+    count = count if labels is None else len(labels)
     values = columns.as_matrix(frame, names)
     label = "y" if "y" not in names else "y (the response)"
     kept = columns.usable_rows([*names, label], values, response.astype(float, copy=False)[:, None])

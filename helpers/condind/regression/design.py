@@ -9,7 +9,8 @@ from formulaic.errors import FormulaicError
 from formulaic.transforms import C
 
 from ..core.names import quoted
-from ..frames import columns
+from ..frames.columns import find_columns
+from ..frames.samples import read_sample
 from .formula import columns_read, parse
 
 MOST_LEVELS = 2000  # of a term; each takes a column of the design
@@ -26,7 +27,7 @@ class Term(NamedTuple):
 
 def build_design(formula: str, data: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, list[Term]]:
     """The design X, the responses Y and the terms, for the rows that have every column used."""
-    columns.find_columns(data, [])  # Refuses anything but a DataFrame with rows.
+    find_columns(data, [])  # Refuses anything but a DataFrame with rows.
     try:
         left, right = parse(formula, data)
         frame, index = _complete_frame(data, left, right)
@@ -53,19 +54,12 @@ def _complete_frame(data: pd.DataFrame, left: Any, right: Any) -> tuple[pd.DataF
         for side in (left, right)
     )
     names = list(dict.fromkeys(responses + predictors))
-    numbers, levels = {}, {}
-    for name, series in zip(names, columns.find_columns(data, names), strict=True):
-        if name not in responses and columns.is_factor(series):
-            codes, levels[name] = columns.as_categories(series)
-            numbers[name] = np.where(codes < 0, np.nan, codes)
-        else:
-            numbers[name] = columns.as_numbers(series)
-    table = columns.numeric_columns(pd.DataFrame(numbers, copy=False), names)
-    frame = pd.DataFrame(table.values, columns=names, copy=False)
-    for name, labels in levels.items():
+    sample = read_sample(data, names, numeric=responses)
+    frame = pd.DataFrame({name: sample.columns[name].values for name in names}, copy=False)
+    for name, labels in sample.labels.items():
         seen, codes = np.unique(frame[name].to_numpy(int), return_inverse=True)
         frame[name] = pd.Categorical.from_codes(codes, [labels[code] for code in seen])
-    return frame, data.index[table.kept]
+    return frame, data.index[sample.kept]
 
 
 def _require_few_levels(term: Any, frame: pd.DataFrame) -> None:

@@ -1,6 +1,8 @@
 """Fisher's z test that a partial correlation is zero."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from math import isnan
 
 import numpy as np
 import pandas as pd
@@ -8,7 +10,7 @@ from scipy.special import ndtr
 
 from ..core.names import Name, Names, name_order, quoted
 from ..core.statement import Statement
-from ..frames.columns import as_numbers, find_columns, numeric_columns, require_rows
+from ..frames.columns import numeric_columns, require_rows
 from ..frames.correlation import COLLINEAR, moments, orthonormal, standardised
 from ..frames.samples import read_sample
 from .significance import Significance
@@ -43,7 +45,7 @@ def fisher_z(data: pd.DataFrame, x: Name, y: Name, given: Names = ()) -> Signifi
     values, dropped = _read(data, sides, sorted(statement.given, key=name_order))
     n, rank = len(values), values.shape[1] - 2
     r = partial_correlation(moments(values).correlation)
-    if np.isnan(r) or n < rank + 4:
+    if isnan(r) or n < rank + 4:
         r, rank = _from_residuals(values, statement)
     df = n - rank - 3
     z, pvalue = map(float, z_test(r, df))
@@ -94,14 +96,10 @@ def _from_residuals(values: np.ndarray, statement: Statement) -> tuple[np.ndarra
 
 def _read(data: pd.DataFrame, sides: Sequence[Name], given: list[Name]) -> tuple[np.ndarray, int]:
     """A matrix of x, y and the given columns, and the number of rows dropped."""
-    try:
+    with suppress(ValueError):  # Some may be labels. Any other fault will be met again.
         values, _, dropped, _ = numeric_columns(data, [*sides, *given])
-    except ValueError:  # Some may be labels. Any other fault will be met again.
-        for series in find_columns(data, sides):
-            as_numbers(series)
-    else:
         return values, dropped
-    columns, _, n, dropped, _ = read_sample(data, [*sides, *given])
+    columns, _, n, dropped, *_ = read_sample(data, [*sides, *given], numeric=sides)
     for name in given:
         if columns[name].is_factor and n * columns[name].levels > MOST_NUMBERS:
             raise ValueError(f"column {name!r} has too many labels for {n:,} rows; merge some")

@@ -49,7 +49,7 @@ class SuitableTests:
 
     def test(self, statement: Statement) -> Significance:
         """The result of ``independence_test`` for a statement about the sample's columns."""
-        columns, counts, n, dropped, _ = self._sample
+        columns, counts, n, dropped, *_ = self._sample
         if not all(columns[name].is_discrete for name in statement.variables):
             return self._gcm.test(statement)
         coded = {name: (columns[name].codes, columns[name].levels) for name in statement.variables}
