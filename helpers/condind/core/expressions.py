@@ -10,6 +10,8 @@ from unicodedata import normalize
 
 import sympy
 
+from .typed import NUMBER
+
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -24,7 +26,6 @@ CONSTANTS = {"pi": sympy.pi, "oo": sympy.oo, "inf": sympy.oo, "nan": sympy.nan}
 SIGNS = str.maketrans("−–×·⋅÷{}", "--***/()")
 SPELLINGS = {"^": "**", "√": "sqrt", "ln": "log"}
 
-NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 NAME = r"[^\W\d]\w*"
 FUNCTION = rf"(?:√|(?<![^\W\d])(?:{'|'.join(FUNCTIONS)}|ln)(?![^\W\d]))"
 # Only these multiply without a sign, so that "12 kg" and "one half" are no formulas.

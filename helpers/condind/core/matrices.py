@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from .names import Name, require_distinct, require_known
+from .names import Name, require_distinct, require_each, require_known
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,9 +26,7 @@ def labels_of(values: Any, axis: int) -> list[Any] | None:
 def by_label(values: Any, *names: Sequence[Name]) -> Any:
     """Put a frame, series or mapping in the order of the names, one sequence for each axis."""
     if isinstance(values, Mapping):
-        require_known(values, names[0])
-        if missing := [name for name in names[0] if name not in values]:
-            raise ValueError(f"no value is given for {missing[0]!r}")
+        require_each(names[0], values, "value")
         return [values[name] for name in names[0]]
     for axis, wanted in enumerate(names[: len(getattr(values, "axes", ()))]):
         labels = list(values.axes[axis])

@@ -60,6 +60,13 @@ def require_known(names: Iterable[Name], known: Collection[Name]) -> None:
         raise ValueError(f"unknown variable {quoted(unknown)}{hint}")
 
 
+def require_each(names: Collection[Name], entries: Collection[Any], what: str) -> None:
+    """Raise unless there is an entry for each name, and for no other."""
+    require_known(entries, dict.fromkeys(names))
+    if missing := [name for name in names if name not in entries]:
+        raise ValueError(f"no {what} is given for {quoted(missing)}")
+
+
 def nearest(word: Name, known: Iterable[Name]) -> Name:
     """The known word that is spelt most like this one, whatever the case."""
     spellings = {str(name).casefold(): name for name in known}

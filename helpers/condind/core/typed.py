@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from .names import Name
 
 MOST_CHARACTERS = 100_000
+NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+TOTALS = {"total", "totals", "grand total", "sum"}  # what a row of totals is called
 # A space parts two entries unless it is within a formula: "1 -3" is two, and "1 - 3" is one.
 GAP = r",\s+|(?<![-−+*/^√\s])(?<!\bln)(?<!\blog)(?<!\bsqrt)\s+(?![*/^%\s]|[-−+]\s)"
 AMBIGUOUS_COMMA = (

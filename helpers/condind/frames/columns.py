@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.names import Name, as_names, quoted, require_distinct, require_known
-from .labels import TOTALS, require_repeats, tidy_labels
+from ..core.typed import TOTALS
+from .labels import require_repeats, tidy_labels
 
 
 class NumericColumns(NamedTuple):

@@ -75,10 +75,15 @@ def require_squarable(values: np.ndarray, names: Sequence[Name]) -> None:
         raise ValueError(f"column {quoted(extreme)} is too large or small to square; rescale it")
 
 
-def require_full_rank(correlation: np.ndarray, names: Sequence[Name]) -> None:
-    """Raise if a column is constant or a linear function of others, naming those involved."""
+def require_varying(correlation: np.ndarray, names: Sequence[Name]) -> None:
+    """Raise if a column is constant."""
     if constant := list(compress(names, correlation.diagonal() == 0)):
         raise ValueError(f"column {quoted(constant)} is constant")
+
+
+def require_full_rank(correlation: np.ndarray, names: Sequence[Name]) -> None:
+    """Raise if a column is constant or a linear function of others, naming those involved."""
+    require_varying(correlation, names)
     if np.linalg.eigvalsh(correlation)[0] < COLLINEAR:
         variances, directions = np.linalg.eigh(correlation)
         involved = (directions[:, variances < 2 * COLLINEAR] ** 2).sum(axis=1) > COLLINEAR

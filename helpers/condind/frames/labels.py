@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 
 from ..core.names import quoted
+from ..core.typed import NUMBER
 
-NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+NUMERAL = re.compile(f"[-+]?{NUMBER}")
 # A numeral with a decimal comma or grouped thousands, which pandas reads only when told to.
 MARKED = re.compile(r"[-+]?(\d*,\d+([eE][-+]?\d+)?|[1-9]\d{0,2}([.,'’\s]\d{3})+([.,]\d+)?)")
 MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A"}
-TOTALS = {"total", "totals", "grand total", "sum"}
 IF_LABELS = "if the values are labels as they stand, use .astype('category')"
 
 

@@ -12,7 +12,7 @@ from ..core.arguments import require_type
 from ..core.names import Name, name_order, quoted
 from ..core.progress import progress
 from ..frames.columns import numeric_columns, require_rows, rows_used
-from ..frames.correlation import COLLINEAR, moments, require_squarable
+from ..frames.correlation import COLLINEAR, moments, require_squarable, require_varying
 from ..gaussians.gaussian import Gaussian
 from ..graphs.undirected import UndirectedGraph
 from ..testing.significance import pvalue_phrase
@@ -107,8 +107,7 @@ def fit_graph(undirected_graph: UndirectedGraph, data: "pd.DataFrame") -> GraphF
     require_rows(n, 3 if undirected_graph.edges else 2, "fit_graph")
     require_squarable(values, names)
     mean, sd, sample = moments(values)
-    if not sd.all():
-        raise ValueError(f"column {quoted(names[i] for i in np.flatnonzero(sd == 0))} is constant")
+    require_varying(sample, names)
 
     joined = np.zeros(sample.shape, dtype=bool)
     position = {name: i for i, name in enumerate(names)}
@@ -152,8 +151,7 @@ def _start(sample: np.ndarray, joined: np.ndarray, order: np.ndarray) -> np.ndar
     guess = sample.copy()
     for k, node in enumerate(order):
         earlier = order[:k]
-        near = earlier[joined[node, earlier]]
-        implied = np.linalg.solve(guess[np.ix_(near, near)], sample[near, node]) @ guess[near]
+        implied = _implied(guess, node, earlier[joined[node, earlier]])
         guess[node, earlier] = guess[earlier, node] = implied[earlier]
     # On another graph the guess may be no covariance, or a worse one than the sample's.
     valid = np.linalg.eigvalsh(guess)[0] > COLLINEAR
@@ -176,11 +174,16 @@ def _sweep(fitted: np.ndarray, neighbours: list[np.ndarray]) -> float:
     """
     before = fitted.copy()
     for node, near in enumerate(neighbours):
-        rows = fitted[near]
-        implied = np.linalg.solve(rows[:, near], rows[:, node]) @ rows
-        implied[node], implied[near] = fitted[node, node], rows[:, node]
-        fitted[node] = fitted[:, node] = implied
+        fitted[node] = fitted[:, node] = _implied(fitted, node, near)
     return np.abs(fitted - before).max()
+
+
+def _implied(cov: np.ndarray, node: int, near: np.ndarray) -> np.ndarray:
+    """The covariances that a variable would have, were it independent of the rest given these."""
+    rows = cov[near]
+    implied = np.linalg.solve(rows[:, near], rows[:, node]) @ rows
+    implied[node], implied[near] = cov[node, node], rows[:, node]
+    return implied
 
 
 def _nonsingular_start(

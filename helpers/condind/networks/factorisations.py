@@ -9,20 +9,13 @@ from typing import Any
 from ..core.arguments import require_type
 from ..core.arithmetic import is_zero
 from ..core.functions import by_name
-from ..core.names import Name, as_names, quoted, require_distinct, require_known
+from ..core.names import Name, as_names, quoted, require_distinct, require_each, require_known
 from ..graphs.containers import StableSet
 from ..graphs.dag import DAG
 from ..graphs.undirected import UndirectedGraph
 from ..tables.joint import Joint
-from ..tables.weights import (
-    Weights,
-    picker,
-    read_law,
-    read_table,
-    relative,
-    require_room,
-)
-from .pieces import about, by_position, read_tables, require_each
+from ..tables.weights import Weights, picker, read_law, read_table, relative, require_room
+from .pieces import about, by_position, read_tables
 
 
 def bayes_net(dag: DAG, tables: Mapping[Any, Any]) -> Joint:

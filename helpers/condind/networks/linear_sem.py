@@ -7,10 +7,9 @@ import numpy as np
 
 from ..core.arguments import require_type
 from ..core.arithmetic import as_numbers, is_exact, is_negative
-from ..core.names import quoted
+from ..core.names import quoted, require_each
 from ..gaussians.gaussian import Gaussian
 from ..graphs.dag import DAG
-from .pieces import require_each
 
 LEAST_NOISE = 1e-10
 ROUNDING = 1e-14

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arguments import require_type
 from ..core.arithmetic import is_zero
 from ..core.functions import by_name
-from ..core.names import Name, as_names, quoted, require_distinct, require_known
+from ..core.names import Name, as_names, quoted, require_distinct, require_each
 from ..graphs.dag import DAG
 from ..tables.weights import Outcome, as_outcome, picker, read_law
 
@@ -135,13 +135,6 @@ def by_position(function: Callable[..., Any], names: Sequence[Name]) -> Callable
     except TypeError:
         raise ValueError(f"the function must take the values of {quoted(names)}") from None
     return lambda outcome: function(*outcome)
-
-
-def require_each(names: Sequence[Name], entries: Mapping[Any, Any], what: str) -> None:
-    """Raise unless there is an entry for each name, and for no other."""
-    require_known(entries, dict.fromkeys(names))
-    if missing := [name for name in names if name not in entries]:
-        raise ValueError(f"no {what} is given for {quoted(missing)}")
 
 
 @contextmanager

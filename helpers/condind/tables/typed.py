@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 
-from ..core.typed import AMBIGUOUS_COMMA, GAP, entries, lines_of, split, with_constants
+from ..core.typed import AMBIGUOUS_COMMA, GAP, TOTALS, entries, lines_of, split, with_constants
 from .joint import Joint
 
 WEIGHT_HEADING = r"(?i)(weight|count)s?|prob(ability)?|freq(uency)?"
@@ -41,7 +41,7 @@ def read_joint(text: str) -> Joint:
                 f"with a point in any decimal, but it has {row}"
             )
     *columns, weights = zip(*body, strict=True)
-    if body[-1][0].casefold() in ("total", "totals", "sum"):
+    if body[-1][0].casefold() in TOTALS:
         raise ValueError("the last row holds a total: leave it out")
     table: dict[tuple, str] = {}
     (exact,) = with_constants([list(weights)])
