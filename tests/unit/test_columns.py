@@ -1,5 +1,6 @@
 """Data as people save them give the clean result, or an error that names the cause."""
 
+import math
 from decimal import Decimal
 from fractions import Fraction
 from io import StringIO
@@ -11,7 +12,7 @@ from scipy import stats
 
 from condind import DAG, Joint, check_graph, datasets, fisher_z, g_squared, pc, regress
 from condind.frames import columns
-from condind.frames.correlation import moments, require_full_rank
+from condind.frames.correlation import mean_and_covariance, moments, require_full_rank
 
 MARKS = datasets.marks()[["mechanics", "vectors", "algebra"]]
 BERKELEY = datasets.berkeley()
@@ -308,13 +309,28 @@ def test_totals_must_be_totals_in_every_column():
 
 
 def test_moments_over_several_blocks():
-    values = np.random.default_rng(0).normal(size=(10_000, 3)).cumsum(axis=1)
+    values = np.random.default_rng(0).normal(size=(40_000, 3)).cumsum(axis=1)
     mean, sd, correlation = moments(values * [1e-8, 1, 1e8] + [0, 1e6, 0])
     assert mean == pytest.approx(
         values.mean(axis=0) * [1e-8, 1, 1e8] + [0, 1e6, 0], rel=1e-9, abs=0
     )
     assert sd == pytest.approx(values.std(axis=0) * [1e-8, 1, 1e8], rel=1e-9, abs=0)
     assert correlation == pytest.approx(np.corrcoef(values.T))
+
+
+@pytest.mark.parametrize("shape", [(2, 7, 3), (2, 20_000, 3), (3, 9, 8)])
+def test_a_batch_of_tables_has_the_moments_of_each(shape):
+    tables = np.random.default_rng(0).normal(5, size=shape)
+    for table, mean, cov in zip(tables, *mean_and_covariance(tables), strict=True):
+        assert mean == pytest.approx(table.mean(axis=0))
+        assert cov == pytest.approx(np.cov(table.T, bias=True))
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_mean_far_from_zero_keeps_its_last_digits(order):
+    values = (1e9 + np.random.default_rng(0).normal(size=(200_000, 2))).copy(order)
+    exact = [math.fsum(column) / len(values) for column in values.T]
+    assert moments(values).mean == pytest.approx(exact, rel=0, abs=2 * math.ulp(1e9))
 
 
 def test_moments_of_values_whose_squares_overflow():

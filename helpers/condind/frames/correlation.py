@@ -27,16 +27,18 @@ class Moments(NamedTuple):
     correlation: np.ndarray
 
 
+@np.errstate(all="ignore")
 def moments(values: np.ndarray) -> Moments:
     """Find the covariances of an n × p matrix's columns, and divide by the columns' spreads."""
-    with np.errstate(all="ignore"):
-        mean, cov = mean_and_covariance(values)
-    sd = scale = np.sqrt(cov.diagonal())
-    if not all(map(_is_ordinary, mean.tolist(), sd.tolist())):  # start again in safer units
-        _, cov = mean_and_covariance(_centre(values))
-        sd = np.sqrt(cov.diagonal())
-        sd, scale = sd * _magnitude(values)[0], np.where(sd > 0, sd, 1)
-    return Moments(mean, sd, cov / scale / scale[:, None])
+    mean, cov = mean_and_covariance(values)
+    sd = np.sqrt(cov.diagonal())
+    if all(map(_is_ordinary, mean.tolist(), sd.tolist())):
+        return Moments(mean, sd, cov / sd / sd[:, None])
+    # Some column is constant, far from zero or in extreme units, so start again in safer ones.
+    mean = values[0] + (values - values[0]).mean(axis=0)
+    _, cov = mean_and_covariance(_centre(values))
+    sd = np.sqrt(cov.diagonal())
+    return Moments(mean, sd * _magnitude(values)[0], np.nan_to_num(cov / sd / sd[:, None]))
 
 
 def mean_and_covariance(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

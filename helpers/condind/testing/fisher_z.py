@@ -52,27 +52,27 @@ def fisher_z(data: pd.DataFrame, x: Name, y: Name, given: Names = ()) -> Signifi
     return Significance(statement, z, df, pvalue, "Fisher's z", n, dropped, float(r), "z")
 
 
+@np.errstate(all="ignore")
 def partial_correlation(correlation: np.ndarray) -> np.ndarray:
     """The correlation of the first two variables given the rest; NaN if they are nearly collinear.
 
     Conditions on one variable at a time. Axes after the first two hold a batch of matrices.
     """
     left, least = correlation, np.inf
-    with np.errstate(all="ignore"):
-        while len(left) > 2:
-            variance, covariances = left[-1, -1], left[-1, :-1]
-            left = left[:-1, :-1] - covariances[:, None] * (covariances / variance)
-            least = np.minimum(least, variance)
-        r = left[0, 1] / np.sqrt(left[0, 0] * left[1, 1])
-        clear = (least > CLOSE) & (left[0, 0] > CLOSE) & (left[1, 1] > CLOSE) & (1 - r * r > CLOSE)
+    while len(left) > 2:
+        variance, covariances = left[-1, -1], left[-1, :-1]
+        left = left[:-1, :-1] - covariances[:, None] * (covariances / variance)
+        least = np.minimum(least, variance)
+    r = left[0, 1] / np.sqrt(left[0, 0] * left[1, 1])
+    clear = (least > CLOSE) & (left[0, 0] > CLOSE) & (left[1, 1] > CLOSE) & (1 - r * r > CLOSE)
     return np.where(clear, r, np.nan)
 
 
+@np.errstate(divide="ignore")  # a perfect correlation has an infinite z
 def z_test(r: np.ndarray, df: int) -> tuple[np.ndarray, np.ndarray]:
     """Fisher's z and its p-value, for one partial correlation or many."""
-    with np.errstate(divide="ignore"):  # a perfect correlation has an infinite z
-        z = df**0.5 * np.arctanh(r)
-    return z, 2 * ndtr(-np.abs(z))
+    z = df**0.5 * np.arctanh(r)
+    return z, 2 * ndtr(-abs(z))
 
 
 def _from_residuals(values: np.ndarray, statement: Statement) -> tuple[np.ndarray, int]:
