@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from condind.frames.samples import Column
-from condind.testing.smoothing import Regression, Untestable, Variable, require_room
+from condind.testing.smoothing import Smoother, Untestable, Variable, require_room
 
 
 def number(values):
@@ -19,7 +19,7 @@ def label(codes):
 
 
 def regression(*given):
-    return Regression(given, given[0].n)
+    return Smoother(given, given[0].n)
 
 
 def normal(k, n):
@@ -32,7 +32,7 @@ def assert_spans(fit, target):
 
 def test_with_nothing_given_the_fit_is_the_mean():
     (y,) = normal(1, 30)
-    for fit in Regression([], 30), regression(number([7] * 30)):
+    for fit in Smoother([], 30), regression(number([7] * 30)):
         assert fit.rank == 1
         assert_allclose(fit.residuals(y), y - y.mean(), atol=1e-12)
 
@@ -100,11 +100,11 @@ def test_noise_needs_no_repair():
 
 def test_a_term_needs_two_rows_and_a_fit_needs_ten():
     assert regression(label(np.arange(16) % 8)).rank == 8
-    assert Regression([], 10).rank == 1
+    assert Smoother([], 10).rank == 1
     with pytest.raises(Untestable, match="need 16 or more"):
         regression(label(np.arange(15) % 8))
     with pytest.raises(Untestable, match="need 10 or more"):
-        Regression([], 9)
+        Smoother([], 9)
 
 
 def test_the_limits_are_the_stated_ones():

@@ -18,7 +18,7 @@ NEGLIGIBLE_CORRELATION = 1e-10
 INPUT_ERROR = 1e-9
 
 
-class Regression(NamedTuple):
+class Prediction(NamedTuple):
     """The best linear prediction of some coordinates from others, and what it leaves."""
 
     slopes: np.ndarray  # a row for each response, a column for each predictor
@@ -52,7 +52,7 @@ class Covariance:
         """The rounding error of each coordinate, on the scale of its standard deviation."""
         return np.sqrt(self.own**2 + np.vecdot(self.carried, self.carried))
 
-    def regress(self, D: list[int], C: list[int]) -> Regression:
+    def regress(self, D: list[int], C: list[int]) -> Prediction:
         """Predict the coordinates D from C. What is left is the Schur complement of Σ_CC."""
         if is_exact(self.matrix):
             exact.require_affordable(len(C) * len(D) ** 2)
@@ -61,14 +61,15 @@ class Covariance:
         slopes = solution.T  # Σ_DC Σ_CC⁻¹
         schur_complement = self._block(D, D) - slopes @ cov_CD
         if is_exact(self.matrix):
-            return Regression(
+            return Prediction(
                 slopes, Covariance.of(exact.lowest_terms(schur_complement)), redundant
             )
-        # Large slopes magnify rounding error, as when two predictors nearly coincide. Errors are
-        # regressed like the variables, so conditioning in steps ends where one step would.
+        # The formula ends here, and the rest tracks rounding error. Large slopes magnify it, as
+        # when two predictors nearly coincide. Errors are regressed like the variables, so
+        # conditioning in steps ends where one step would.
         carried = np.hstack([self.carried[D] - slopes @ self.carried[C], slopes * self.own[C]])
         residual = Covariance(schur_complement, self.own[D], carried, self.inherited[D])
-        return Regression(slopes, residual._denoised(), redundant)
+        return Prediction(slopes, residual._denoised(), redundant)
 
     def inverse(self, names: Sequence[Name], consequence: str) -> "Covariance":
         """Invert the matrix, or raise and name a variable that the others determine."""
@@ -184,7 +185,10 @@ def _solve_floats(
 
 
 def _informative(cov: np.ndarray) -> Any:
-    """Pivoted Cholesky: pick the variable with most variance left, while that exceeds 1."""
+    """Pivoted Cholesky: pick the variable with most variance left, while that exceeds 1.
+
+    ``cov`` is in units of its own rounding error, so a variance under 1 may be none at all.
+    """
     if _is_definite(cov - np.eye(len(cov))):
         return slice(None)
     used: list[int] = []

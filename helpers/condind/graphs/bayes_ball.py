@@ -157,6 +157,7 @@ def _stops(arrows: Arrows, trail: Trail, observed: Container[Name]) -> dict[Stat
     for node, side in trail:
         parents, children = len(arrows.parents[node]), len(arrows.children[node])
         if node in observed:
+            # From a child, every edge is closed but the one by which it came.
             closed = children if side == "parent" else parents + children - 1
             if closed > 0:
                 stops[node, side] = "observed"

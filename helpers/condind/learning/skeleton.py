@@ -48,7 +48,7 @@ def find_skeleton(
 
 def _questions(near: Neighbours, size: int) -> Iterator[Question]:
     """For each edge x — y, every set of this many other neighbours of x, or of y."""
-    if size == 0:
+    if size == 0:  # The graph is still complete, so sorting neighbours would be the main cost.
         yield from _edges(near)
         return
     for edge in _edges(near):
@@ -64,6 +64,7 @@ def _count_questions(near: Neighbours, size: int) -> int:
     """How many there will be: those of x and those of y, less those that both would ask."""
     if size == 0:
         return sum(map(len, near)) // 2
+    # Each of a variable's d edges asks about every set from its other d − 1 neighbours.
     either = sum(len(around) * comb(len(around) - 1, size) for around in near if around)
     return either - sum(comb(len(near[x] & near[y]), size) for x, y in _edges(near))
 

@@ -58,13 +58,13 @@ def partial_correlation(correlation: np.ndarray) -> np.ndarray:
 
     Conditions on one variable at a time. Axes after the first two hold a batch of matrices.
     """
-    left, least = correlation, np.inf
-    while len(left) > 2:
-        variance, covariances = left[-1, -1], left[-1, :-1]
-        left = left[:-1, :-1] - covariances[:, None] * (covariances / variance)
+    cov, least = correlation, np.inf  # the covariances of the rest, given those taken so far
+    while len(cov) > 2:
+        variance, covariances = cov[-1, -1], cov[-1, :-1]
+        cov = cov[:-1, :-1] - covariances[:, None] * (covariances / variance)
         least = np.minimum(least, variance)
-    r = left[0, 1] / np.sqrt(left[0, 0] * left[1, 1])
-    clear = (least > CLOSE) & (left[0, 0] > CLOSE) & (left[1, 1] > CLOSE) & (1 - r * r > CLOSE)
+    r = cov[0, 1] / np.sqrt(cov[0, 0] * cov[1, 1])
+    clear = (least > CLOSE) & (cov[0, 0] > CLOSE) & (cov[1, 1] > CLOSE) & (1 - r * r > CLOSE)
     return np.where(clear, r, np.nan)
 
 

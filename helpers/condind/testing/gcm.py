@@ -12,7 +12,7 @@ from ..core.progress import progress
 from ..core.statement import Statement
 from ..frames.samples import Sample, read_sample, refuse_table_of_counts
 from .significance import Significance, untested
-from .smoothing import Regression, Untestable, Variable, require_room, times
+from .smoothing import Smoother, Untestable, Variable, require_room, times
 
 # The share of the level for a comparison with no spread in it, with one, and with two.
 SHARES = (0.84, 0.07, 0.02)
@@ -90,7 +90,7 @@ class CovarianceTests:
 
     def _regress_on(self, given: list[Name]) -> None:
         if given != self._given:
-            self._regression = Regression([*map(self._variable, given)], self._sample.n)
+            self._regression = Smoother([*map(self._variable, given)], self._sample.n)
             self._given, self._features = given, {}
 
     def _features_of(self, name: Name) -> list[Feature]:
@@ -99,7 +99,7 @@ class CovarianceTests:
         return self._features[name]
 
 
-def features(name: Name, variable: Variable, regression: Regression) -> list[Feature]:
+def features(name: Name, variable: Variable, regression: Smoother) -> list[Feature]:
     """The residuals of a label's indicators, or those of a number and of its spread."""
     targets = variable.line
     if len(targets) > 1:  # every label takes part, weighted as in Pearson's χ²

@@ -71,7 +71,7 @@ class Variable:
         return np.vstack([splines, codes == common[:, None]]) if len(common) else splines
 
 
-class Regression:
+class Smoother:
     """Least squares on curves in each given variable, and on their interactions."""
 
     def __init__(self, given: Sequence[Variable], n: int) -> None:
