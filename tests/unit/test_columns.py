@@ -10,7 +10,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from condind import DAG, Joint, check_graph, datasets, fisher_z, g_squared, pc, regress
+from condind import (
+    DAG,
+    Joint,
+    check_graph,
+    datasets,
+    fisher_z,
+    g_squared,
+    independence_test,
+    pc,
+    regress,
+    sir,
+)
 from condind.frames import columns
 from condind.frames.correlation import mean_and_covariance, moments, require_full_rank
 
@@ -418,3 +429,50 @@ def test_an_empty_last_column_is_harmless_if_it_has_no_name():
 def test_an_accent_is_the_same_however_it_is_encoded():
     codes, levels = columns.as_categories(pd.Series(["Z\u00fcrich", "Bern", "Zu\u0308rich"]))
     assert (codes.tolist(), levels) == ([1, 0, 1], ("Bern", "Zürich"))
+
+
+LONG_CODES = pd.DataFrame(
+    {"g": 10**17 + np.repeat([0, 1, 100], 2), "y": [1, 2, 11, 12, 5, 6], "x": [3, 1, 4, 1, 5, 9]}
+)
+
+
+@pytest.mark.parametrize("dtype", ["int64", "uint64", "Int64", object])
+@pytest.mark.parametrize(
+    "method",
+    [
+        lambda data: regress("y ~ C(g)", data),
+        lambda data: independence_test(data, "x", "y", "g"),
+        lambda data: fisher_z(data, "g", "y"),
+        lambda data: sir(data["x"], data["g"]),
+    ],
+)
+def test_whole_numbers_that_floats_would_merge_are_refused(method, dtype):
+    with pytest.raises(ValueError, match="holds numbers too long for a float"):
+        method(LONG_CODES.astype({"g": dtype}))
+
+
+def test_long_codes_are_never_relabelled():
+    with pytest.raises(ValueError, match="codes too long"):
+        regress("y ~ C(g)", LONG_CODES.assign(g=10**17 + np.repeat([0, 100, 200], 2)))
+    coef = regress("y ~ g", LONG_CODES.astype({"g": "category"})).coef["y"]
+    assert coef[f"g[T.{10**17 + 1}]"] == pytest.approx(11.5 - 1.5)
+
+
+def test_long_numbers_are_harmless_if_unused_or_far_apart():
+    assert independence_test(LONG_CODES, "x", "y").n == 6
+    nanoseconds = LONG_CODES.assign(g=10**18 + 10**12 * LONG_CODES["x"])
+    r = fisher_z(nanoseconds, "g", "y").partial_correlation
+    assert r == pytest.approx(LONG_CODES["x"].corr(LONG_CODES["y"]))
+
+
+def test_gaps_explain_only_a_total_that_is_too_large():
+    data = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6, 21], "y": [2, 1, np.nan, 3, 5, 4, 1]})
+    assert columns.numeric_columns(data, ["x", "y"]).n == 6
+    for y in [2, 1, np.nan, 3, 5, 4, 19], [2, -1, np.nan, 3, 5, 4, 9]:
+        with pytest.raises(ValueError, match="totals"):
+            columns.numeric_columns(data.assign(y=y), ["x", "y"])
+
+
+def test_the_smallest_floats_have_a_correlation():
+    values = np.array([[1, 2], [3, 1], [2, 4], [5, 3]])
+    assert moments(values * [1e-310, 1]).correlation == pytest.approx(np.corrcoef(values.T))

@@ -340,3 +340,20 @@ def test_a_large_table_that_was_changed_after_the_fit_is_noticed():
     X[:, 0] **= 2
     with pytest.raises(ValueError, match="X has been changed since the fit"):
         fit.dimension_tests  # noqa: B018
+
+
+def test_transform_takes_any_rows_that_are_not_infinite():
+    fit = sir(np.arange(9.0), np.arange(9) // 3)
+    like_totals = [1, 2, 3, 4, 5, 15]
+    assert fit.transform(like_totals, 1).ravel() == approx(np.subtract(like_totals, 4))
+    assert np.isnan(fit.transform([np.nan], 1)).all()
+    with pytest.raises(ValueError, match="infinite"):
+        fit.transform([np.inf], 1)
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_an_outlier_too_large_to_square_is_named_in_any_row(row):
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    X[row, 0] = 1e200
+    with pytest.raises(ValueError, match="column 0 is too large"):
+        sir(X, X[:, 1])

@@ -436,3 +436,9 @@ def test_identifiers_are_refused_before_the_design_is_built(terms, cause):
     with pytest.raises(ValueError, match=cause):
         regress(f"y ~ {terms}", data)
     assert regress("y ~ C(row > 99) + I(pair == 7)", data).df_residual == 20_000 - 3
+
+
+@pytest.mark.parametrize("term", ["I(b * x)", "I(~b)", "I(b + x)", "log(b)"])
+def test_arithmetic_on_a_factor_gets_advice(small, term):
+    with pytest.raises(ValueError, match=r"is a factor, so for arithmetic use \.astype\(float\)"):
+        regress(f"y1 ~ {term}", small.assign(b=[True, False] * 5))

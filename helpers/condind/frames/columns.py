@@ -5,7 +5,7 @@ Text, booleans and categoricals are labels. Text is never turned into numbers.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 from math import isfinite, isnan
 from numbers import Number
@@ -17,6 +17,8 @@ import pandas as pd
 from ..core.names import Name, as_names, quoted, require_distinct, require_known
 from ..core.typed import TOTALS
 from .labels import require_repeats, tidy_labels
+
+LONGEST_WHOLE = 2**53  # Beyond this, floats skip some whole numbers.
 
 
 class NumericColumns(NamedTuple):
@@ -67,7 +69,8 @@ def is_factor(series: pd.Series) -> bool:
 
 def as_numbers(series: pd.Series) -> np.ndarray:
     """One column as numbers, with NaN in the gaps and booleans as 0 and 1. Do not write to it."""
-    if isinstance(values := series.values, np.ndarray) and values.dtype.kind in "biuf":
+    kind = values.dtype.kind if isinstance(values := series.values, np.ndarray) else "O"
+    if kind in "bf" or (kind in "iu" and np.abs(values).max() <= LONGEST_WHOLE):
         return values
     if is_factor(series) and series.notna().any():
         if isinstance(series.dtype, pd.CategoricalDtype):
@@ -81,7 +84,13 @@ def as_numbers(series: pd.Series) -> np.ndarray:
                 "here; remove any units and use pandas.to_numeric, or if these are labels, use a "
                 "method that takes them, such as independence_test"
             )
-    return series.to_numpy(float, na_value=np.nan)
+    floats = series.to_numpy(float, na_value=np.nan)
+    if (np.abs(floats) >= LONGEST_WHOLE).any() and pd.Series(floats).nunique() < series.nunique():
+        raise ValueError(
+            f"column {series.name!r} holds numbers too long for a float to tell apart; use "
+            ".astype('category') if they are codes, and otherwise subtract the smallest"
+        )
+    return floats
 
 
 def as_categories(series: pd.Series, counted: bool = False) -> tuple[np.ndarray, tuple[Any, ...]]:
@@ -112,7 +121,7 @@ def as_categories(series: pd.Series, counted: bool = False) -> tuple[np.ndarray,
                 f"column {series.name!r} holds measurements such as {level!r}, not categories: "
                 "bin it (pandas.qcut), or make it categorical (.astype('category'))"
             )
-        if isinstance(level, float) and abs(level) >= 2**53:
+        if isinstance(level, float) and abs(level) >= LONGEST_WHOLE:
             raise ValueError(
                 f"column {series.name!r} holds codes too long for a float to tell apart; "
                 "read it with dtype='category'"
@@ -154,8 +163,7 @@ def usable_rows(names: Sequence[Name], *matrices: np.ndarray) -> np.ndarray | sl
     last = len(columns[0]) - 1
     # A sum is finite only if every term is, and it takes no memory.
     if not all(isfinite(np.einsum("ij->", matrix)) for matrix in matrices):
-        if infinite := [n for n, c in zip(names, columns, strict=True) if np.isinf(c).any()]:
-            raise ValueError(f"column {quoted(infinite)} holds an infinite value")
+        refuse_infinity(names, columns)
         kept = _complete_rows(names, np.vstack([np.isnan(matrix.T) for matrix in matrices]))
         last = np.flatnonzero(kept)[-1]
     # A spreadsheet's row of totals is an outlier that would make everything look dependent.
@@ -164,6 +172,12 @@ def usable_rows(names: Sequence[Name], *matrices: np.ndarray) -> np.ndarray | sl
             f"in {quoted(names)} the last row is the sum of the others; remove the row of totals"
         )
     return kept
+
+
+def refuse_infinity(names: Sequence[Name], columns: Iterable[np.ndarray]) -> None:
+    """Raise if a column holds an infinite value."""
+    if infinite := [n for n, c in zip(names, columns, strict=True) if np.isinf(c).any()]:
+        raise ValueError(f"column {quoted(infinite)} holds an infinite value")
 
 
 def category_columns(
@@ -314,7 +328,7 @@ def _as_counts(series: pd.Series, needed: np.ndarray | slice) -> np.ndarray:
             "column if a blank means that there were none"
         )
     counts[np.isnan(counts)] = 0
-    wrong = (counts < 0) | (counts > 2**53) | (counts != np.floor(counts))
+    wrong = (counts < 0) | (counts > LONGEST_WHOLE) | (counts != np.floor(counts))
     if wrong.any():
         raise ValueError(
             f"column {series.name!r} holds {counts[wrong][0]:g}, "
@@ -344,6 +358,6 @@ def _is_total(columns: list[np.ndarray], row: int) -> bool:
         # Among few values, or values that cancel, one can be the sum of the rest by chance.
         if abs(total - summed) < 1e-4 * abs(total) and np.count_nonzero(above) >= 5:
             matched |= abs(total) > np.abs(above).max()
-        elif len(above) == row:
+        elif len(above) == row or (total < summed and (above >= 0).all()):
             return False
     return matched

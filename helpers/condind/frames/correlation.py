@@ -103,7 +103,8 @@ def _is_ordinary(mean: float, sd: float) -> bool:
 def _centre(values: np.ndarray) -> np.ndarray:
     """The centred columns, in units of their own size."""
     unit, varies = _magnitude(values)
-    shifted = (values - values[0]) * (varies / unit)  # so that a large mean costs no digits
+    # Starting from the first row, a large mean costs no digits. A constant column becomes zeros.
+    shifted = (values - values[0]) / np.where(varies, unit, np.inf)
     return shifted - shifted.sum(axis=0) / len(values)
 
 

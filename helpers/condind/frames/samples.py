@@ -108,7 +108,7 @@ def refuse_table_of_counts(data: pd.DataFrame, named: Sequence[Name] = ()) -> No
         for name, dtype in data.dtypes.items()
         if name not in used
         and dtype.kind in ("iuf" if named or name in called_counts else "iu")
-        and _could_be_counts(as_numbers(data[name]))
+        and _could_be_counts(data[name].to_numpy(float, na_value=np.nan))
     ]
     levels = {name: _distinct(data[name]) for name in data} if suspects else {}
     for name in suspects:

@@ -90,9 +90,9 @@ class Reduction:
         names = self._names if labelled and self._names else columns.column_names(frame)
         if len(names) != p:
             raise ValueError(f"X has {len(names)} columns, but the fit has {p} predictors")
-        table = columns.numeric_columns(frame, names)
-        scores = np.full((len(frame), dim), np.nan)
-        scores[table.kept] = (table.values - self._scale.mean) @ self._directions()[:, :dim]
+        values = columns.as_matrix(frame, names)
+        columns.refuse_infinity(names, values.T)
+        scores = (values - self._scale.mean) @ self._directions()[:, :dim]
         return _labelled(scores, frame.index if labelled else None)
 
     def _directions(self) -> np.ndarray:

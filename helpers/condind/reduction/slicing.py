@@ -53,16 +53,17 @@ def slice_rows(y: np.ndarray, slices: int | None, predictors: int) -> list[np.nd
     [[1, 2, 3, 4], [0, 5]]
     """
     n, ordered = len(y), np.sort(y)
-    steps = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1  # where a cut splits no tie
-    if len(steps) == 0:
+    possible = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1  # the cuts that split no tie
+    distinct = len(possible) + 1
+    if distinct == 1:
         raise ValueError("y is constant, so there is nothing to slice")
     if slices is not None:
-        cuts = steps if len(steps) < slices else _even_cuts(steps, n, slices)
-    elif len(steps) < min(DEFAULT_SLICES, n - 1):  # few values, and some of them repeat
-        cuts = steps
+        cuts = possible if distinct <= slices else _even_cuts(possible, n, slices)
+    elif distinct <= DEFAULT_SLICES and distinct < n:  # few values, and some of them repeat
+        cuts = possible
     else:
         for count in range(DEFAULT_SLICES, 1, -1):
-            cuts = _even_cuts(steps, n, count)
+            cuts = _even_cuts(possible, n, count)
             if np.diff(cuts, prepend=0, append=n).min() >= max(FEWEST_ROWS, 2 * predictors):
                 break
     return [np.sort(rows) for rows in np.split(np.argsort(y), cuts)]
@@ -88,10 +89,13 @@ def standardise(
     X: np.ndarray, slices: list[np.ndarray], names: Sequence[Name]
 ) -> tuple[SliceMoments, Scale]:
     """The slice moments of Z. Those of X determine them, so Z itself is never stored."""
-    some_rows = X[:: 1 + len(X) // 64]
+    some_rows = X[:: 1 + len(X) // 64]  # at most 64, evenly spread
     require_squarable(some_rows, names)
     origin = some_rows.mean(axis=0)  # Near the mean, or products would lose the spread.
-    n, weights, means, covs = slice_moments(X, slices, origin)
+    with np.errstate(all="ignore"):
+        n, weights, means, covs = slice_moments(X, slices, origin)
+    if not np.isfinite(covs).all():  # An outlier lay among the other rows.
+        require_squarable(X, names)
 
     # The covariance of X is that within the slices plus that between them.
     mean, gaps = origin + weights @ means, means - weights @ means
@@ -137,9 +141,9 @@ def _descending(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.where(eigenvalues > 0, eigenvalues, 0)[..., ::-1], vectors[..., ::-1]
 
 
-def _even_cuts(steps: np.ndarray, n: int, slices: int) -> np.ndarray:
-    """Among the positions where sorted y steps up, those nearest to an equal division."""
+def _even_cuts(possible: np.ndarray, n: int, slices: int) -> np.ndarray:
+    """Among the possible cuts, those nearest to an equal division."""
     ideal = np.arange(1, slices) * n / slices
-    after = np.searchsorted(steps, ideal)
-    below, above = steps.take(after - 1, mode="clip"), steps.take(after, mode="clip")
+    after = np.searchsorted(possible, ideal)
+    below, above = possible.take(after - 1, mode="clip"), possible.take(after, mode="clip")
     return np.unique(np.where(ideal - below <= above - ideal, below, above))

@@ -9,12 +9,16 @@ from formulaic.errors import FormulaicError
 from formulaic.transforms import C
 
 from ..core.names import quoted
-from ..frames.columns import find_columns
+from ..frames.columns import LONGEST_WHOLE, find_columns
 from ..frames.samples import read_sample
 from .formula import columns_read, parse
 
 MOST_LEVELS = 2000  # of a term; each takes a column of the design
 WHOLE_COLUMN = re.compile(r"([CQ]\()+[^(),=<>%/+*]+[,)]")  # C(x) or Q('x'), but not C(x > 3)
+ADVICE = {
+    "xor": "; inside a function or I(), a power is written **",
+    "ategor": "; a text or boolean column is a factor, so for arithmetic use .astype(float) first",
+}
 
 
 class Term(NamedTuple):
@@ -36,7 +40,7 @@ def build_design(formula: str, data: pd.DataFrame) -> tuple[pd.DataFrame, pd.Dat
         X, Y = _evaluate(right, frame), _evaluate(left, frame)
     except (FormulaicError, SyntaxError) as error:
         reason = str(error).partition("\n")[0]
-        advice = "; inside a function or I(), a power is written **" if "xor" in reason else ""
+        advice = next((text for sign, text in ADVICE.items() if sign in reason), "")
         raise ValueError(f"cannot use the formula {formula!r}: {reason}{advice}") from None
     terms = [
         Term(str(term), frozenset(f.expr for f in term.factors) - {"1"}, indices)
@@ -95,6 +99,8 @@ def _as_factor(values: Any, *args: Any, **options: Any) -> Any:
     """The ``C`` of a formula. Columns are read as floats, but a level is 2 rather than 2.0."""
     plain = np.asarray(values)
     if plain.dtype == float and (plain == plain.astype(int)).all():
+        if np.abs(plain).max() >= LONGEST_WHOLE:
+            raise ValueError("C() has codes too long for a float; use .astype('category') instead")
         values = values.astype(int)
     listed = options.get("levels")
     if listed is not None and (unlisted := set(plain.tolist()) - set(listed)):
