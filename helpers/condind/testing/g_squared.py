@@ -141,7 +141,9 @@ def _tabulate(parts: Sequence[Sequence[Coded]], counts: np.ndarray | None) -> np
             "merge levels or use fewer variables"
         )
     cell, size = _combine(axes, n_rows, renumber_above=MOST_CELLS)
-    return np.bincount(cell, counts, size).astype(np.int64).reshape(shape)
+    tables = np.zeros(size, np.int64)
+    np.add.at(tables, cell, 1 if counts is None else counts)
+    return tables.reshape(shape)
 
 
 def _combine(variables: Sequence[Coded], n_rows: int, renumber_above: int) -> Coded:
