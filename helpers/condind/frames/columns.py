@@ -69,7 +69,8 @@ def is_factor(series: pd.Series) -> bool:
 
 def as_numbers(series: pd.Series) -> np.ndarray:
     """One column as numbers, with NaN in the gaps and booleans as 0 and 1. Do not write to it."""
-    kind = values.dtype.kind if isinstance(values := series.values, np.ndarray) else "O"
+    values = series.values
+    kind = values.dtype.kind if isinstance(values, np.ndarray) else "O"
     if kind in "bf" or (kind in "iu" and np.abs(values).max() <= LONGEST_WHOLE):
         return values
     if is_factor(series) and series.notna().any():

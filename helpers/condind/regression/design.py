@@ -15,7 +15,7 @@ from .formula import columns_read, parse
 
 MOST_LEVELS = 2000  # of a term; each takes a column of the design
 WHOLE_COLUMN = re.compile(r"([CQ]\()+[^(),=<>%/+*]+[,)]")  # C(x) or Q('x'), but not C(x > 3)
-ADVICE = {
+ADVICE = {  # by a fragment of the library's message, which says "category" or "Categorical"
     "xor": "; inside a function or I(), a power is written **",
     "ategor": "; a text or boolean column is a factor, so for arithmetic use .astype(float) first",
 }
