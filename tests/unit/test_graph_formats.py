@@ -120,7 +120,11 @@ def test_copies_keep_everything(rebuild):
 names = st.text('ab ,"\\<->#/[]{}();é', max_size=4).filter(lambda name: not name.endswith("\\"))
 
 
-@given(st.lists(names | st.sampled_from(["x", "y", "dag", "bb"]), unique=True), st.randoms())
+# A graph with many edges prints as a summary, which cannot be read back.
+@given(
+    st.lists(names | st.sampled_from(["x", "y", "dag", "bb"]), unique=True, max_size=10),
+    st.randoms(),
+)
 def test_hidden_nodes_and_odd_names_survive_every_round_trip(names, rng):
     edges = [edge for edge in combinations(names, 2) if rng.random() < 0.4]
     dag = DAG(edges, nodes=names, hidden=[name for name in names if rng.random() < 0.3])
